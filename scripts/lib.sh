@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Sourced by every script here: the paths, the base version, small helpers.
+set -euo pipefail
+export LC_ALL=C
+
+# The base is any LINUX_SERIES.y.  SUITES are searched for it in this order.
+LINUX_SERIES=7.3
+SUITES="trixie-backports forky sid experimental"
+
+TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD=$TOP/build
+BASE=$BUILD/base/linux
+TREE=$BUILD/linux
+JOBS=${JOBS:-$(nproc)}
+
+say() { printf '%s\n' "$*" >&2; }
+die() { say "${0##*/}: $*"; exit 1; }
+
+# git in DIR, deaf to the user's hooks, signing and diff preferences, so that
+# the same series gives the same bytes everywhere.
+plain_git() {
+	local dir=$1
+
+	shift
+	env -u GIT_DIR -u GIT_WORK_TREE -u GIT_INDEX_FILE \
+		GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 git -C "$dir" "$@"
+}
+
+tree_git() { plain_git "$TREE" "$@"; }
+
+# Our new files, relative to the top of Linux
+our_files() { (cd "$TOP" && find tools -type f ! -name '*~' ! -name '.*.sw?' 2>/dev/null | sort); }
+
+# The patches without the cover letter
+series() { find "$TOP/patches" -name '[0-9]*.patch' ! -name '0000-*' 2>/dev/null | sort; }
+
+# linux_version DIR
+linux_version() {
+	awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) =/ { printf "%s%s", dot, $3; dot = "." }' "$1/Makefile"
+}
+
+# perf's build runs "make kernelversion" in the top directory, whose Makefile
+# needs all of Kbuild.  make prefers this untracked file to it.
+answer_kernelversion() {
+	printf 'kernelversion:\n\t@echo %s\n' "$(linux_version "$1")" >"$1/GNUmakefile"
+	echo /GNUmakefile >>"$1/.git/info/exclude"
+}
+
+# new_repo DIR: a repository whose only commit, tagged "base", is the base
+new_repo() {
+	rm -rf "$1"
+	plain_git "$BUILD" -c advice.detachedHead=false clone -q "$BASE" "$1"
+	plain_git "$1" remote remove origin
+	answer_kernelversion "$1"
+	plain_git "$1" config user.name "$(git -C "$TOP" config user.name || echo nobody)"
+	plain_git "$1" config user.email "$(git -C "$TOP" config user.email || echo nobody@invalid)"
+}
+
+# apply_series DIR
+apply_series() {
+	local patches
+
+	mapfile -t patches < <(series)
+	[ ${#patches[@]} -gt 0 ] || return 0
+	plain_git "$1" am -q --committer-date-is-author-date "${patches[@]}"
+}
