@@ -30,7 +30,7 @@ plain_git() {
 tree_git() { plain_git "$TREE" "$@"; }
 
 # Our new files, relative to the top of Linux
-our_files() { (cd "$TOP" && find tools -type f ! -name '*~' ! -name '.*.sw?' 2>/dev/null | sort); }
+our_files() { (cd "$TOP" && find tools -type f ! -name '*~' ! -name '.*.sw?' ! -name '*.pyc' | sort); }
 
 # The patches without the cover letter
 series() { find "$TOP/patches" -name '[0-9]*.patch' ! -name '0000-*' 2>/dev/null | sort; }

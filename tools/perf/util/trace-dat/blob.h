@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TRACE_DAT_BLOB_H
+#define __PERF_TRACE_DAT_BLOB_H
+
+#include <linux/compiler.h>
+#include "layout.h"
+
+/*
+ * Metadata being put together in memory.  Unlike a strbuf it remembers a
+ * failure, and hands it on when it is added to another blob, so that only
+ * the one who writes it out has to check.  All zeros is an empty blob.
+ */
+struct trace_blob {
+	char	*data;
+	size_t	size;
+	size_t	alloc;
+	int	err;
+};
+
+/* Readers keep the size of a section in an int. */
+#define TRACE_BLOB_MAX	(1U << 30)
+
+void trace_blob__add(struct trace_blob *blob, const void *data, size_t size);
+void trace_blob__addf(struct trace_blob *blob, const char *fmt, ...) __printf(2, 3);
+void trace_blob__add_number(struct trace_blob *blob, const struct trace_layout *layout,
+			    u64 value, size_t size);
+void trace_blob__add_sized(struct trace_blob *blob, const struct trace_layout *layout,
+			   const struct trace_blob *part, size_t size_size);
+void trace_blob__exit(struct trace_blob *blob);
+
+/* With its NUL */
+static inline void trace_blob__add_string(struct trace_blob *blob, const char *str)
+{
+	trace_blob__add(blob, str, strlen(str) + 1);
+}
+
+#endif /* __PERF_TRACE_DAT_BLOB_H */
