@@ -91,4 +91,4 @@ compare_record() {
 compare_record "small samples" $((calls / 4))
 # With a fixed amount in each write, sizes do not depend on how perf keeps up.
 compare_record "small samples, 128 KB a write" $((calls / 2)) --mmap-flush 128K
-compare_record "stack dumps, 128 KB a write" $((calls / 40)) --mmap-flush 128K --call-graph dwarf
+compare_record "stack dumps, 128 KB a write" $((calls / 4)) --mmap-flush 128K --call-graph dwarf
