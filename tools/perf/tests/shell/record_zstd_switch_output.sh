@@ -10,9 +10,10 @@ options=(-e syscalls:sys_enter_getuid --call-graph dwarf)
 need_record "${options[@]}"
 make_burst
 
-# Two rings' worth would be lost if perf were slow, so stay under one.
+# Two rings' worth would be lost if perf were slow, so stay under one.  The last
+# samples are too small to cause a switch of their own.
 perf record -q -z --switch-output=20K "${options[@]}" -o z.data \
-	./burst 35 ffffff 1 0 1 0 1 0 1 0 1 0 15 ffffff
+	./burst 35 ffffff 1 0 1 0 1 0 1 0 1 0 15 0
 set -- z.data.*
 [ $# -ge 2 ] || skip "the output was not switched"
 total=0

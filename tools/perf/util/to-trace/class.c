@@ -22,7 +22,7 @@ static const struct {
 	const char	*declaration;
 	const char	*array;
 	u8		size;
-	u8		count;
+	u16		count;
 	bool		is_signed;
 	const char	*conversion;
 } types[] = {
@@ -35,6 +35,7 @@ static const struct {
 	[TRACE_FIELD__PID]	= { "pid_t",		"",	4, 1, true,  "%d" },
 	[TRACE_FIELD__COMM]	= { "char",		"[16]",	1, 16, false, "%s" },
 	[TRACE_FIELD__STRING]	= { "__data_loc char[]", "",	4, 1, false, "%s" },
+	[TRACE_FIELD__NAME]	= { "char",		"[256]", 1, 256, false, "%s" },
 	[TRACE_FIELD__BYTES]	= { "__data_loc u8[]",	"",	4, 1, false, "%s" },
 	[TRACE_FIELD__FRAMES]	= { "unsigned long",	"[8]",	LONG_SIZED, 8, false, "%lx" },
 };
@@ -55,9 +56,21 @@ static int to_trace__new_id(struct to_trace *t)
 	return id;
 }
 
-/* "name=value", for every field */
-static void add_print_fmt(struct trace_blob *text, const struct trace_field *fields, size_t nr)
+/*
+ * libtraceevent's filters do not swap a __data_loc, so on most machines they
+ * would match nothing in a big-endian trace.  There, names take a fixed room.
+ */
+static enum trace_field_type stored_type(const struct to_trace *t, enum trace_field_type type)
 {
+	return type == TRACE_FIELD__NAME && !t->layout.big_endian ? TRACE_FIELD__STRING : type;
+}
+
+/* "name=value", for every field */
+static void add_print_fmt(struct trace_blob *text, const struct trace_class *class,
+			  const struct trace_field *fields)
+{
+	size_t nr = class->nr_fields;
+
 	trace_blob__addf(text, "\"");
 	for (size_t i = 0; i < nr; i++)
 		trace_blob__addf(text, "%s%s=%s", i ? " " : "", fields[i].name,
@@ -67,7 +80,7 @@ static void add_print_fmt(struct trace_blob *text, const struct trace_field *fie
 	for (size_t i = 0; i < nr; i++) {
 		const char *name = fields[i].name;
 
-		if (fields[i].type == TRACE_FIELD__STRING)
+		if (class->fields[i].type == TRACE_FIELD__STRING)
 			trace_blob__addf(text, ", __get_str(%s)", name);
 		else if (fields[i].type == TRACE_FIELD__BYTES)
 			trace_blob__addf(text,
@@ -101,7 +114,7 @@ int trace_class__define(struct trace_class *class, struct to_trace *t, const cha
 			 "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n", name, id);
 
 	for (size_t i = 0; i < nr; i++) {
-		enum trace_field_type type = fields[i].type;
+		enum trace_field_type type = stored_type(t, fields[i].type);
 		u32 unit = types[type].size ?: t->layout.long_size;
 		u32 offset = round_up(class->size, unit), size = unit * types[type].count;
 
@@ -116,7 +129,7 @@ int trace_class__define(struct trace_class *class, struct to_trace *t, const cha
 
 	trace_blob__addf(&text, "\nprint fmt: %s", print_fmt ?: "");
 	if (!print_fmt)
-		add_print_fmt(&text, fields, nr);
+		add_print_fmt(&text, class, fields);
 	trace_blob__addf(&text, "\n");
 
 	err = text.err ?: trace_metadata__add_format(&t->meta, system, text.data, text.size);
@@ -208,7 +221,7 @@ static u32 put_dynamic(struct to_trace *t, struct trace_item *item, bool is_text
 
 	if (is_text)
 		put_text(t->payload + offset, value->data, len++);
-	else
+	else if (len)
 		memcpy(t->payload + offset, value->data, len);
 	item->size += len;
 	return len << 16 | offset;
@@ -233,7 +246,8 @@ int trace_class__emit(const struct trace_class *class, struct to_trace *t,
 
 		if (type == TRACE_FIELD__PID) {
 			err = trace_item__put_pid(&item, t, payload, offset, num);
-		} else if (type == TRACE_FIELD__COMM) {
+		} else if (type == TRACE_FIELD__COMM || type == TRACE_FIELD__NAME) {
+			t->counts[TO_TRACE__CUT_FIELDS] += num >= size && type == TRACE_FIELD__NAME;
 			put_text(payload + offset, values[i].data, min_t(u64, num, size - 1));
 		} else {
 			if (type == TRACE_FIELD__STRING || type == TRACE_FIELD__BYTES) {

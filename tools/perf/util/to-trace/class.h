@@ -27,6 +27,7 @@ enum trace_field_type {
 	TRACE_FIELD__PID,	/* is given a tid, and stores the task's pid in the trace */
 	TRACE_FIELD__COMM,
 	TRACE_FIELD__STRING,
+	TRACE_FIELD__NAME,	/* a string that people filter by, and that is seldom long */
 	TRACE_FIELD__BYTES,
 	TRACE_FIELD__FRAMES,	/* comes last, and is not for trace_class__emit() */
 };

@@ -111,6 +111,8 @@ static int follow_record(struct trace_dispatch *d, union perf_event *event,
 		err = trace_tasks__comm(&t->tasks, event->comm.tid, event->comm.comm);
 	else if (event->header.type == PERF_RECORD_FORK)
 		err = trace_tasks__fork(&t->tasks, event->fork.tid, event->fork.ptid);
+	else if (event->header.type == PERF_RECORD_EXIT)
+		trace_tasks__end(&t->tasks, event->fork.tid);
 
 	return err ?: trace_symbols__process(&t->symbols, event, sample);
 }

@@ -42,7 +42,7 @@ bool trace_filter__wants_time(const struct trace_filter *filter, u64 time)
 /* thread__is_filtered(), without the cost of a struct thread for every task */
 bool trace_filter__wants_task(const struct trace_tasks *tasks, s32 pid, s32 tid)
 {
-	const char *name;
+	const struct trace_task *task;
 	char unnamed[16];
 
 	if ((symbol_conf.pid_list && !intlist__has_entry(symbol_conf.pid_list, pid)) ||
@@ -51,12 +51,13 @@ bool trace_filter__wants_task(const struct trace_tasks *tasks, s32 pid, s32 tid)
 	if (!symbol_conf.comm_list)
 		return true;
 
-	name = tid ? trace_tasks__name(tasks, tid) : "swapper";
-	if (!name) {
-		scnprintf(unnamed, sizeof(unnamed), ":%d", tid);
-		name = unnamed;
-	}
-	return strlist__has_entry(symbol_conf.comm_list, name);
+	/* To perf script, a task's last few events after its exit are of a new thread. */
+	task = trace_tasks__find(tasks, tid);
+	if (task && task->name && !task->exited)
+		return strlist__has_entry(symbol_conf.comm_list, task->name);
+
+	scnprintf(unnamed, sizeof(unnamed), ":%d", tid);
+	return strlist__has_entry(symbol_conf.comm_list, tid ? unnamed : "swapper");
 }
 
 void trace_filter__exit(struct trace_filter *filter)

@@ -124,7 +124,7 @@ static const struct column itrace_start_columns[] = {
 
 /* Every event ends with these. */
 static const struct trace_field common_fields[] = {
-	{ "cpumode", TRACE_FIELD__STRING },
+	{ "cpumode", TRACE_FIELD__COMM },
 	{ "sample_pid", TRACE_FIELD__S32 },
 	{ "sample_tid", TRACE_FIELD__S32 },
 	{ "sample_id", TRACE_FIELD__U64 },

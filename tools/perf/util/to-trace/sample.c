@@ -31,8 +31,8 @@ static const struct {
 	u64			read_format;
 } columns[NR_FIELDS] = {
 	[F_IP]		= { { "ip", TRACE_FIELD__X64 }, PERF_SAMPLE_IP, 0 },
-	[F_SYM]		= { { "sym", TRACE_FIELD__STRING }, PERF_SAMPLE_IP, 0 },
-	[F_DSO]		= { { "dso", TRACE_FIELD__STRING }, PERF_SAMPLE_IP, 0 },
+	[F_SYM]		= { { "sym", TRACE_FIELD__NAME }, PERF_SAMPLE_IP, 0 },
+	[F_DSO]		= { { "dso", TRACE_FIELD__NAME }, PERF_SAMPLE_IP, 0 },
 	[F_PERIOD]	= { { "period", TRACE_FIELD__U64 }, 0, 0 },
 	[F_ADDR]	= { { "addr", TRACE_FIELD__X64 }, PERF_SAMPLE_ADDR, 0 },
 	[F_PHYS_ADDR]	= { { "phys_addr", TRACE_FIELD__X64 }, PERF_SAMPLE_PHYS_ADDR, 0 },
@@ -117,7 +117,7 @@ void trace_sample__name(const char *perf_name, bool tracepoint, char *name, size
 	*name = '\0';
 	add_words(name, size, perf_name, len);
 	if (*terms++) {
-		len = strcspn(terms, ",/");
+		len = strcspn(terms, ",/:");
 		if (names_event(terms, len))
 			add_words(name, size, terms, len);
 	}

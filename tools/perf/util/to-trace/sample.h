@@ -2,6 +2,7 @@
 #ifndef __PERF_TO_TRACE_SAMPLE_H
 #define __PERF_TO_TRACE_SAMPLE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct evsel;

@@ -119,6 +119,19 @@ static int add_chain(struct trace_stacks *stacks, struct to_trace *t,
 	return count;
 }
 
+/* Does it take more than the recorded chain to get the user frames right? */
+static bool needs_resolving(const struct perf_sample *sample, const struct evsel *sampler)
+{
+	if (sample->branch_stack && evsel__has_branch_callstack(sampler))
+		return true;
+#ifdef HAVE_SKIP_CALLCHAIN_IDX
+	/* powerpc records the link register, whether or not it holds the caller. */
+	return !sample->deferred_callchain;
+#else
+	return sample->user_regs && !sample->deferred_callchain;
+#endif
+}
+
 /* Have perf work out the user frames, from branch records or from registers and memory. */
 static int add_resolved(struct trace_stacks *stacks, struct to_trace *t, struct perf_sample *sample,
 			struct evsel *sampler, int skip)
@@ -172,8 +185,7 @@ int trace_stacks__write(struct trace_stacks *stacks, struct to_trace *t, struct 
 			struct evsel *sampler, const struct trace_item *where, const u8 *payload)
 {
 	struct trace_item item = { .kind = TRACE_ITEM__STACK, .time = where->time, .cpu = where->cpu };
-	bool resolve = (sample->branch_stack && evsel__has_branch_callstack(sampler)) ||
-		       (sample->user_regs && !sample->deferred_callchain);
+	bool resolve = needs_resolving(sample, sampler);
 	int err = trace_stacks__start(stacks, t);
 	u8 *common = (u8 *)stacks->data;
 

@@ -66,7 +66,7 @@ static void print_left_out(const struct to_trace *t)
 	say_count("Left out the user frames of ", t->counts[TO_TRACE__NO_UNWINDER],
 		  "stacks, as this perf was built without libdw");
 	say_count("Cut short ", t->counts[TO_TRACE__CUT_STACKS], "stacks that do not fit a page");
-	say_count("Cut short ", t->counts[TO_TRACE__CUT_FIELDS], "fields that do not fit a page");
+	say_count("Cut short ", t->counts[TO_TRACE__CUT_FIELDS], "strings that do not fit their field");
 }
 
 static void print_notices(const struct to_trace *t)

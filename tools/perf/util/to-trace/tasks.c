@@ -93,6 +93,7 @@ static int trace_task__rename(struct trace_task *task, const char *name)
 	}
 	free(task->name);
 	task->name = copy;
+	task->exited = false;
 	return 0;
 }
 
@@ -114,6 +115,14 @@ int trace_tasks__fork(struct trace_tasks *tasks, s32 tid, s32 parent)
 	if (!task || task->pid || task->used)
 		task = trace_tasks__new(tasks, tid);
 	return trace_task__rename(task, name);
+}
+
+void trace_tasks__end(struct trace_tasks *tasks, s32 tid)
+{
+	struct trace_task *task = trace_tasks__find(tasks, tid);
+
+	if (task)
+		task->exited = true;
 }
 
 /* A tracepoint whose sample has @tid had @pid in its payload. */

@@ -14,6 +14,7 @@ struct trace_blob;
  * @pid: As tracepoints have it, in common_pid.  0 until one shows it.
  * @serial: Place in the order of birth, from 1.
  * @used: An event was made for the task while @pid was not known.
+ * @exited: Its EXIT record has been seen.
  * @name: The latest, or NULL.
  * @cookie: Of its latest deferred user stack.
  * @slot: Where that stack is kept, or 0.
@@ -23,6 +24,7 @@ struct trace_task {
 	s32	pid;
 	u32	serial;
 	bool	used;
+	bool	exited;
 	char	*name;
 	u64	cookie;
 	u64	slot;
@@ -55,6 +57,7 @@ const char *trace_tasks__name(const struct trace_tasks *tasks, s32 tid);
 
 int trace_tasks__comm(struct trace_tasks *tasks, s32 tid, const char *name);
 int trace_tasks__fork(struct trace_tasks *tasks, s32 tid, s32 parent);
+void trace_tasks__end(struct trace_tasks *tasks, s32 tid);
 int trace_tasks__learn_pid(struct trace_tasks *tasks, s32 tid, s32 pid);
 
 int trace_tasks__pid(struct trace_tasks *tasks, s32 tid, s32 *pid, u32 *serial);

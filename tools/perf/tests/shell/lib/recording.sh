@@ -119,6 +119,7 @@ make_burst() {
 }
 
 # Run the Python on standard input, with the modules of this directory at hand.
+# shellcheck disable=SC2120 # arguments are optional
 run_python() {
 	need_program python3
 	PYTHONPATH=$libdir python3 -B - "$@"
@@ -150,9 +151,12 @@ records() {
 
 # in_memory MB COMMAND...: run it with a cap on its private, writable memory.
 in_memory() (
-	# Sanitizers reserve terabytes.
-	(ulimit -d $(($1 * 1024)) && perf version) >/dev/null 2>&1 || skip "perf needs more than $1 MB"
-	ulimit -d $(($1 * 1024))
+	# Sanitizers reserve terabytes, but have other things to find in such a test.
+	if (ulimit -d $(($1 * 1024)) && perf version) >/dev/null 2>&1; then
+		ulimit -d $(($1 * 1024))
+	else
+		echo "perf does not start in $1 MB, so it runs without the cap" >&2
+	fi
 	shift
 	"$@"
 )

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Seeded damage gives a valid trace, or an error and no output: never a crash or a hang.
+
+DAMAGE_CASES is the number of cases for each recording, and DAMAGE_SEED the
+first seed.  A failing input is kept in DAMAGE_KEEP, if that names a folder.
+"""
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import perf_data_builder as b
+from harness import VARIANTS, Case, fixtures, run, validate
+from test_safety import busy_recording
+
+CASES = int(os.environ.get("DAMAGE_CASES", "30"))
+FIRST = int(os.environ.get("DAMAGE_SEED", "0"))
+SOURCES = ["x86_64/sideband", "x86_64/sched-pipe", "x86_64/mixed-pipe-z", "x86_64/dwarf-z",
+           "x86_64/group-leader", "x86_64/lost", "x86_64/mixed-threads-z", "s390x/callchain",
+           "s390x/mixed-pipe-z", "i386/sched-z"]
+
+
+def damaged(data, rng):
+    data = bytearray(data)
+    if rng.random() < 0.15:
+        return data[:rng.randrange(len(data))]
+    for _ in range(rng.choice([1, 1, 2, 4, 16])):
+        # Headers and metadata are at the two ends.
+        near = int(rng.expovariate(1 / rng.choice([200, 4000]))) % len(data)
+        at = rng.choice([near, len(data) - 1 - near, rng.randrange(len(data))])
+        new = rng.choice([bytes([data[at] ^ 1 << rng.randrange(8)]), rng.randbytes(1), b"\xff" * 4,
+                          bytes(4), b"\xff" * 8, rng.randbytes(8)])
+        data[at:at + len(new)] = new
+    return data
+
+
+class Damage(Case):
+    def survives(self, label, *options):
+        """Returns whether in.data was converted."""
+        Path("out.dat").unlink(missing_ok=True)
+        try:
+            result = run(*self.command("in.data", *options), timeout=30)
+            self.assertIn(result.returncode, (0, 255), result.stderr[-3000:])
+            self.assertNotRegex(result.stderr, "Sanitizer|runtime error")
+            self.assertEqual(set(os.listdir()) - {"in.data"},
+                             set() if result.returncode else {"out.dat"})
+            if not result.returncode:
+                validate("out.dat")
+        except (AssertionError, subprocess.TimeoutExpired):
+            if keep := os.environ.get("DAMAGE_KEEP"):
+                run("cp", "-r", "in.data", Path(keep) / label.replace("/", "-"))
+            raise
+        return not result.returncode
+
+    def damage(self, name, path, data):
+        for seed in range(FIRST, FIRST + CASES):
+            rng = random.Random(f"{name} {seed}")
+            path.write_bytes(damaged(data, rng))
+            with self.subTest(seed=seed):
+                self.survives(f"{name}-{seed}", "--all", *rng.choice(list(VARIANTS.values())))
+
+    def damage_recording(self, name):
+        source, path = fixtures() / f"{name}.data", Path("in.data")
+        if source.is_dir():
+            shutil.copytree(source, path)
+            source, path = source / "data.1", path / "data.1"
+        self.damage(name, path, source.read_bytes())
+
+    def test_hand_built(self):
+        """These are small, so that damage often hits a record."""
+        rec = busy_recording()
+        rec.sample(rec.tracepoint(sample_type=b.S_USUAL | b.S_RAW | b.S_CALLCHAIN), 9, chain=[1, 2])
+        self.damage("built", Path("in.data"), rec.as_file())
+        self.damage("built-pipe", Path("in.data"), rec.as_pipe())
+
+
+for each in SOURCES:
+    setattr(Damage, f"test_{each}", lambda self, name=each: self.damage_recording(name))
