@@ -6,14 +6,14 @@
 
 # PACKAGE:PROOF, where the proof is a command, <header> or /path
 declare -A sets=(
-	[build]="make:make gcc:gcc libc6-dev:<stdio.h> git:git flex:flex bison:bison python3:python3
+	[build]="make:make gcc:gcc libc6-dev:<stdio.h> git:git perl:perl flex:flex bison:bison python3:python3
 		pkg-config:pkg-config xz-utils:xz libtraceevent-dev:<traceevent/event-parse.h>
 		libzstd-dev:<zstd.h> libelf-dev:<libelf.h> libdw-dev:<elfutils/libdw.h>"
 	[demo]="trace-cmd:trace-cmd libtraceevent1-plugin:"
 	[test]="trace-cmd:trace-cmd libtraceevent1-plugin: zstd:zstd binutils:objdump
 		libkshark-dev:<kernelshark/libkshark.h> libjson-c-dev:<json-c/json.h>
 		libtracecmd-dev: libtracefs-dev:"
-	[lint]="perl:perl shellcheck:shellcheck sparse:sparse mypy:mypy python3-venv:"
+	[lint]="shellcheck:shellcheck sparse:sparse mypy:mypy"
 	[doc]="asciidoc-base:asciidoc xmlto:xmlto docbook-xsl:"
 	[deb]="dpkg-dev:dpkg-shlibdeps"
 	[clang]="clang:clang libclang-rt-dev:"
@@ -21,7 +21,7 @@ declare -A sets=(
 		gcc-s390x-linux-gnu:s390x-linux-gnu-gcc libc6-dev-s390x-cross:
 		gcc-i686-linux-gnu:i686-linux-gnu-gcc libc6-dev-i386-cross:"
 	[screenshot]="kernelshark:kernelshark xvfb:xvfb-run xauth:xauth imagemagick:import
-		x11-utils:xwininfo fonts-freefont-ttf:"
+		x11-utils:xwininfo util-linux:setpriv fonts-freefont-ttf:"
 )
 
 is_debian() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }

@@ -65,3 +65,17 @@ apply_series() {
 	[ ${#patches[@]} -gt 0 ] || return 0
 	plain_git "$1" am -q --committer-date-is-author-date "${patches[@]}"
 }
+
+# Record 81 has no padding, so valid files make perf read headers that are not aligned.
+SANITIZE="-O1 -fsanitize=address,undefined -fno-sanitize=alignment -fno-sanitize-recover=all"
+SANITIZED_BUILD=(DEBUG=1 WERROR=0)
+# A damaged size may ask for more memory than there is, which is an error like any other.
+export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+
+CHECKPATCH=("$BASE/scripts/checkpatch.pl" --no-tree --quiet --no-summary --show-types)
+
+# compile_flags OBJECTS FILE: the -I and -D with which that build compiled perf's FILE
+compile_flags() {
+	sed -n 's/^cmd_.* := //p' "$1/${2%/*}/.$(basename "$2" .c).o.cmd" | tr ' ' '\n' |
+		grep -E '^-[ID][^"(]*$'
+}

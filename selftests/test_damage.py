@@ -42,7 +42,7 @@ class Damage(Case):
         try:
             result = run(*self.command("in.data", *options), timeout=30)
             self.assertIn(result.returncode, (0, 255), result.stderr[-3000:])
-            self.assertNotRegex(result.stderr, "Sanitizer|runtime error")
+            self.assertNotRegex(result.stderr, "ERROR: .*Sanitizer|runtime error")
             self.assertEqual(set(os.listdir()) - {"in.data"},
                              set() if result.returncode else {"out.dat"})
             if not result.returncode:

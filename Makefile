@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0
+# The targets are described in README.md and Documentation/development.md.
+
+PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 1800
+export LINUX PREFIX DESTDIR
+
+.NOTPARALLEL:
+.PHONY: all base demo test lint bench patches check-tools check-series check-install install deb \
+	variants damage fuzz screenshot clean distclean source tree sanitized
+
+all: tree
+	@scripts/build.sh build/linux build/obj
+	@scripts/deliver.sh build/obj/perf build/perf
+
+base: source
+	@scripts/build.sh build/base/linux build/base/obj
+	@scripts/deliver.sh build/base/obj/perf build/base/perf
+
+source:
+	@scripts/deps.sh build
+	@scripts/get-base.sh
+
+tree: source
+	@scripts/assemble.sh
+
+sanitized: tree
+	@SANITIZED=1 scripts/build.sh build/linux build/asan
+
+demo: all
+	@scripts/deps.sh demo
+	@scripts/demo.sh
+
+test: all base sanitized
+	@scripts/deps.sh test
+	@selftests/run.sh
+
+damage: sanitized
+	@scripts/deps.sh test
+	@DAMAGE_CASES=$${DAMAGE_CASES:-2000} selftests/run.sh damage
+
+fuzz: all
+	@scripts/deps.sh test clang
+	@scripts/fuzz.sh $(FUZZ_SECONDS)
+
+lint: all
+	@scripts/deps.sh lint
+	@scripts/lint.sh
+
+bench: all base
+	@scripts/bench.sh
+	@scripts/bench-compression.sh build/perf build/base/perf build/bench
+
+patches: source
+	@scripts/export.sh
+
+check-tools: source
+	@scripts/check-series.sh tools
+
+check-series: source
+	@scripts/check-series.sh tools style builds
+
+check-install: deb
+	@scripts/deps.sh demo
+	@scripts/check-install.sh
+
+variants: tree
+	@scripts/deps.sh test variants
+	@scripts/variants.sh $(VARIANTS)
+
+install: all
+	@scripts/deps.sh doc
+	@scripts/install.sh
+
+deb: all
+	@scripts/deps.sh doc deb
+	@scripts/deb.sh
+
+screenshot: all
+	@scripts/deps.sh screenshot
+	@scripts/screenshot.sh
+
+# build/linux may hold work that is not exported, so only distclean removes it.
+clean:
+	find build -mindepth 1 -maxdepth 1 ! -name linux ! -name base -exec rm -rf {} +
+	rm -rf build/base/obj build/base/perf
+
+distclean:
+	@scripts/distclean.sh
