@@ -30,18 +30,27 @@ suite_apt() {
 		-o APT::Sandbox::User="$(id -un)" -c "$state/apt.conf" "$@"
 }
 
-# suite_download SUITE DIR PACKAGE...: signatures are checked as usual
-suite_download() {
-	local suite=$1 dir=$2 state=$BUILD/apt/$1 mirror
+# suite_update SUITE: get its package lists; with $APT_ARCHES, also those of other
+# architectures and of sources.  Signatures are checked as usual.
+suite_update() {
+	local suite=$1 state=$BUILD/apt/$1 mirror
 
-	shift 2
 	mirror=$(debian_mirror) || die "apt is not set up for a Debian archive"
-	mkdir -p "$state/none" "$state/lists/partial" "$state/cache/archives/partial" "$dir"
+	mkdir -p "$state/none" "$state/lists/partial" "$state/cache/archives/partial"
 	: >"$state/status"
 	# The system's hooks would act on the system's caches.
 	printf '#clear APT::Update::%s;\n' Pre-Invoke Post-Invoke Post-Invoke-Success \
 		>"$state/apt.conf"
 	echo "deb [signed-by=$KEYRING] $mirror $suite main" >"$state/sources.list"
-	suite_apt "$suite" apt-get -qq update &&
-		(cd "$dir" && suite_apt "$suite" apt-get -qq download "$@")
+	if [ -n "${APT_ARCHES:-}" ]; then
+		echo "APT::Architectures \"$APT_ARCHES\";" >>"$state/apt.conf"
+		echo "deb-src [signed-by=$KEYRING] $mirror $suite main" >>"$state/sources.list"
+	fi
+	suite_apt "$suite" apt-get -qq update
+}
+
+# suite_download SUITE DIR PACKAGE...
+suite_download() {
+	mkdir -p "$2"
+	suite_update "$1" && (cd "$2" && suite_apt "$1" apt-get -qq download "${@:3}")
 }

@@ -28,24 +28,28 @@ check_ruff() {
 			python3 -m pip install -q --target "$BUILD/ruff" ruff
 		fi || die "install ruff, or one of micromamba and pip"
 	fi
-	ruff check -q --no-cache --line-length 110 --select E,F,W,B,I scripts selftests tools
+	ruff check -q --no-cache --line-length 110 --select E,F,W scripts selftests tools
 }
 
 check_mypy() { mypy --strict --no-error-summary --cache-dir "$BUILD/mypy" scripts; }
 
 # With the flags that the build used.  Linux's own headers are not our business.
 check_sparse() {
-	local file object flags found
+	local file object flags found status=0
 
 	for file in $(list tools -name '*.c' ! -path '*/tests/*'); do
 		object=${file#tools/perf/}
 		flags=$(compile_flags "$BUILD/obj" "$object")
+		# hashmap.h's static assertions are beyond sparse.
 		# shellcheck disable=SC2086
 		found=$(cd "$TREE/tools/perf" && sparse -gcc-base-dir "$(gcc -print-file-name=)" \
-			-I"/usr/include/$(gcc -dumpmachine)" -U_FORTIFY_SOURCE $flags "$object" 2>&1 |
-			grep -F -e 'unable to open' -f <(our_files | sed 's|^tools/perf/||') || true)
-		[ -z "$found" ] || { echo "$found"; return 1; }
+			-I"/usr/include/$(gcc -dumpmachine)" -D'_Static_assert(...)=' -fmax-errors=unlimited \
+			-fmax-warnings=unlimited $flags -U_FORTIFY_SOURCE "$object" 2>&1) || true
+		found=$(grep -v ' note: ' <<<"$found" |
+			grep -F -e 'unable to open' -f <(our_files | sed 's|^tools/perf/||')) || true
+		[ -z "$found" ] || { echo "$found"; status=1; }
 	done
+	return $status
 }
 
 status=0

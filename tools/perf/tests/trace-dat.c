@@ -14,7 +14,7 @@
 #include "trace-dat/target.h"
 
 #define PAGE_BYTES	16384
-#define NR_CPUS		3
+#define TEST_CPUS		3
 #define NR_RECORDS	4000
 
 static const struct trace_layout layouts[] = {
@@ -87,7 +87,7 @@ static void make_records(struct record *records, const struct trace_layout *layo
 		time += r % 8 ? pick % 5000 : steps[pick % ARRAY_SIZE(steps)];
 		records[i] = (struct record) {
 			.time = time,
-			.cpu  = (r >> 8) % NR_CPUS,
+			.cpu  = (r >> 8) % TEST_CPUS,
 			.size = (r >> 16) % 16 ? 1 + pick % 200 : sizes[pick % ARRAY_SIZE(sizes)],
 			.lost = (r >> 24) % 64 ? 0 : losses[pick % ARRAY_SIZE(losses)],
 		};
@@ -155,7 +155,7 @@ static int round_trip(struct place *place, const struct trace_layout *layout, u6
 	err = trace_buffer__init(&buffer, layout, &place->target, 0) ?:
 	      write_records(&buffer, records) ?: trace_target__open(&place->target);
 	if (!err) {
-		for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		for (int cpu = 0; cpu < TEST_CPUS; cpu++)
 			trace_spool__copy(&buffer.spool,
 					  &buffer.cpus[cpu]->lanes[TRACE_LANE__MAIN].stream,
 					  &place->target);
@@ -164,7 +164,7 @@ static int round_trip(struct place *place, const struct trace_layout *layout, u6
 	trace_buffer__exit(&buffer);
 
 	fd = open(place->path, O_RDONLY);
-	for (int cpu = 0; cpu < NR_CPUS && !err; cpu++)
+	for (int cpu = 0; cpu < TEST_CPUS && !err; cpu++)
 		err = kbuf ? check_cpu(fd, kbuf, records, cpu) : -ENOMEM;
 	if (!err && lseek(fd, 0, SEEK_CUR) != (off_t)place->target.size)
 		err = -EINVAL;

@@ -32,7 +32,6 @@ struct column {
 #define COPY(type, record, member)	AS(#member, type, record.member)
 #define MISC(name, bit)		{ { name, TRACE_FIELD__U32 }, 0, 0, PERF_RECORD_MISC_##bit }
 #define OWN(name, type)		{ { name, TRACE_FIELD__##type }, 0, 0, 0 }
-#define NAMESPACE(name)		OWN(name "_dev", U64), OWN(name "_ino", U64)
 
 static const struct column mmap_columns[] = {
 	COPY(S32, mmap, pid), COPY(S32, mmap, tid), COPY(X64, mmap, start), COPY(X64, mmap, len),
@@ -88,8 +87,13 @@ static const struct column switch_cpu_wide_columns[] = {
 static const struct column namespaces_columns[] = {
 	COPY(S32, namespaces, pid), COPY(S32, namespaces, tid),
 	COPY(U64, namespaces, nr_namespaces),
-	NAMESPACE("net"), NAMESPACE("uts"), NAMESPACE("ipc"), NAMESPACE("pid"), NAMESPACE("user"),
-	NAMESPACE("mnt"), NAMESPACE("cgroup"),
+	OWN("net_dev", U64), OWN("net_ino", U64),
+	OWN("uts_dev", U64), OWN("uts_ino", U64),
+	OWN("ipc_dev", U64), OWN("ipc_ino", U64),
+	OWN("pid_dev", U64), OWN("pid_ino", U64),
+	OWN("user_dev", U64), OWN("user_ino", U64),
+	OWN("mnt_dev", U64), OWN("mnt_ino", U64),
+	OWN("cgroup_dev", U64), OWN("cgroup_ino", U64),
 };
 
 static const struct column cgroup_columns[] = {

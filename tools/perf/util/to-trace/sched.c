@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <event-parse.h>
 #include <linux/kernel.h>
+#include <linux/stringify.h>
 #include "util/debug.h"
 #include "util/event.h"
 #include "util/evsel.h"
@@ -35,11 +36,11 @@ static const struct trace_field switch_fields[] = {
 	[F_NEXT_PRIO]	= { "next_prio", TRACE_FIELD__S32 },
 };
 
-static const char switch_print_fmt[] =
-	"\"prev_comm=%s prev_pid=%d prev_prio=%d prev_state=%s%s ==> next_comm=%s next_pid=%d next_prio=%d\", "
-	"REC->prev_comm, REC->prev_pid, REC->prev_prio, "
-	"REC->prev_state & 1 ? \"S\" : \"R\", REC->prev_state & 256 ? \"+\" : \"\", "
-	"REC->next_comm, REC->next_pid, REC->next_prio";
+static const char switch_print_fmt[] = __stringify(
+	"prev_comm=%s prev_pid=%d prev_prio=%d prev_state=%s%s ==> next_comm=%s next_pid=%d next_prio=%d",
+	REC->prev_comm, REC->prev_pid, REC->prev_prio,
+	REC->prev_state & STATE_SLEEPING ? "S" : "R", REC->prev_state & STATE_PREEMPTED ? "+" : "",
+	REC->next_comm, REC->next_pid, REC->next_prio);
 
 static const struct trace_field wakeup_fields[] = {
 	{ "comm", TRACE_FIELD__COMM },

@@ -128,7 +128,7 @@ static u64 *filter_word(const struct trace_symtab *tab, u64 addr, int nr)
 		0x9e3779b97f4a7c15ULL, 0xc2b2ae3d27d4eb4fULL, 0xd6e8feb86659fd93ULL,
 	};
 
-	return &tab->unnamed[addr / 64 * factors[nr] >> (64 - FILTER_BITS)];
+	return tab->unnamed + ((addr / 64 * factors[nr]) >> (64 - FILTER_BITS));
 }
 
 /* May any of the addresses from @start to @last be unnamed? */
