@@ -35,7 +35,7 @@ def damaged(data, rng):
     return data
 
 
-class Damage(Case):
+class Checked(Case):
     def survives(self, label, *options):
         """Returns whether in.data was converted."""
         Path("out.dat").unlink(missing_ok=True)
@@ -53,6 +53,8 @@ class Damage(Case):
             raise
         return not result.returncode
 
+
+class Damage(Checked):
     def damage(self, name, path, data):
         for seed in range(FIRST, FIRST + CASES):
             rng = random.Random(f"{name} {seed}")
@@ -73,6 +75,42 @@ class Damage(Case):
         rec.sample(rec.tracepoint(sample_type=b.S_USUAL | b.S_RAW | b.S_CALLCHAIN), 9, chain=[1, 2])
         self.damage("built", Path("in.data"), rec.as_file())
         self.damage("built-pipe", Path("in.data"), rec.as_pipe())
+
+
+class Findings(Checked):
+    """What fuzzing has found, each cut down to its cause"""
+    def built(self, rec, converts, pipe=False):
+        rec.save("in.data", pipe)
+        self.assertEqual(self.survives(self.id(), "--all"), converts)
+
+    def test_mapping_that_wraps(self):
+        rec = b.Recording()
+        rec.event()
+        rec.mmap(-1, 2**63, 2**64 - 1, "[kernel.kallsyms]_text", misc=b.KERNEL)
+        for start in 0x2000, 0x1000:
+            rec.mmap(1, start, 2**64 - 16, "/file")
+        self.built(rec, True)
+
+    def test_process_that_maps_the_kernel(self):
+        rec = b.Recording()
+        event = rec.event()
+        for pid, misc in (-1, b.KERNEL), (1, b.USER):
+            rec.mmap(pid, 0x1000, 0x1000, "[kernel.kallsyms]", misc=misc)
+        rec.sample(event, 1, ip=0x1001, misc=b.USER)
+        self.built(rec, True)
+
+    def test_attributes_that_disagree_on_the_id(self):
+        rec = b.Recording()
+        rec.event()
+        rec.sample(rec.event(sample_type=b.S_IP | b.S_ID), 1, ip=2)
+        rec.records[0] = rec.records[0][:-8] + rec.pack("Q", 1)
+        self.built(rec, True, pipe=True)
+
+    def test_short_kernel_strings(self):
+        rec = b.Recording()
+        rec.sample(rec.tracepoint(), 1)
+        rec.printk = b'0x10 : \n0x20 : "\nno colon'
+        self.built(rec, True)
 
 
 for each in SOURCES:
