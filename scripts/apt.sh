@@ -31,7 +31,7 @@ suite_apt() {
 }
 
 # suite_update SUITE: get its package lists; with $APT_ARCHES, also those of other
-# architectures and of sources.  Signatures are checked as usual.
+# architectures.  Signatures are checked as usual.
 suite_update() {
 	local suite=$1 state=$BUILD/apt/$1 mirror
 
@@ -44,7 +44,6 @@ suite_update() {
 	echo "deb [signed-by=$KEYRING] $mirror $suite main" >"$state/sources.list"
 	if [ -n "${APT_ARCHES:-}" ]; then
 		echo "APT::Architectures \"$APT_ARCHES\";" >>"$state/apt.conf"
-		echo "deb-src [signed-by=$KEYRING] $mirror $suite main" >>"$state/sources.list"
 	fi
 	suite_apt "$suite" apt-get -qq update
 }

@@ -386,10 +386,12 @@ class Options(Case):
             wanted = output(*PERF, "script", "--ns", "-F", "time", "-i", data, *options)
             events = report(self.convert(data, *options), "-N")
             self.assertTrue(events, options)
+            # A 32-bit perf script prints a fraction that is right only modulo 2^32.
             self.assertEqual([event.time for event in events],
-                             [int(re.sub(r"\D", "", time)) for time in wanted.split()], options)
+                             [int(sec) * 10**9 + int(nsec) % 2**32
+                              for sec, nsec in re.findall(r"(\d+)\.(\d+)", wanted)], options)
             self.assertEqual([event for event in events if event not in everything], [])
-        self.refused("Invalid time", data, "--time", "soon")
+        self.refused("Invalid time", data, "-f", "--time", "soon")
 
     @each_layout
     def test_time_of_day(self, rec, pipe):

@@ -77,7 +77,7 @@ class Output(Case):
             self.refused(f"{name}.data: is unfinished", X86 / f"{name}.data", "-f")
         for name in "sched", "sched-z", "sched-pipe", "mixed-pipe-z":
             whole = (X86 / f"{name}.data").read_bytes()
-            for size in 0, 7, 100, len(whole) // 2 | 1, len(whole) - 3:
+            for size in 0, 7, 16, 100, len(whole) // 2 | 1, len(whole) - 3:
                 Path("cut.data").write_bytes(whole[:size])
                 self.refused("cut.data", "cut.data", "-f")
 

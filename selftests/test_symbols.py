@@ -173,6 +173,19 @@ class Kernel(Case):
         self.assertEqual(self.texts(rec, env={**ENV, "HOME": os.getcwd()}), wanted)
         self.assertNotIn("--kallsyms", self.summary)
 
+    def test_address_that_comes_after_the_samples(self):
+        Path("kallsyms").write_text(KALLSYMS, encoding="ascii")
+        for start in TEXT, TEXT + 0x200000:
+            rec = b.Recording()
+            rec.sample(rec.event(), 1, ip=TEXT + 0x100)
+            rec.round()
+            rec.round()
+            kernel_mmap(rec, start)
+            if start == TEXT:
+                self.assertEqual(self.events(rec, "--kallsyms", "kallsyms")[0].fields["sym"], "first")
+            else:
+                self.refused("too late", rec, "-f", "--kallsyms", "kallsyms")
+
     def test_table_in_the_tracing_data(self):
         rec = self.recording(TEXT, [TEXT + 0x100])
         rec.kallsyms = KALLSYMS.encode()

@@ -152,8 +152,8 @@ static int round_trip(struct place *place, const struct trace_layout *layout, u6
 	int fd, err;
 
 	make_records(records, layout, seed);
-	err = trace_buffer__init(&buffer, layout, &place->target, 0) ?:
-	      write_records(&buffer, records) ?: trace_target__open(&place->target);
+	trace_buffer__init(&buffer, layout, &place->target, 0);
+	err = write_records(&buffer, records) ?: trace_target__open(&place->target);
 	if (!err) {
 		for (int cpu = 0; cpu < TEST_CPUS; cpu++)
 			trace_spool__copy(&buffer.spool,

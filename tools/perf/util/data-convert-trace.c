@@ -77,6 +77,16 @@ static bool is_input(struct conversion *c, const char *output)
 	       is_file(&st, symbol_conf.vmlinux_name, -1);
 }
 
+/* Find out now, not after a long recording, whether the directory takes a file. */
+static int probe_output(const struct trace_target *target)
+{
+	int fd = trace_target__scratch(target);
+
+	if (fd >= 0)
+		close(fd);
+	return min(fd, 0);
+}
+
 static int check_output(struct conversion *c)
 {
 	const struct trace_target *target = &c->dispatch.t.target;
@@ -91,7 +101,7 @@ static int check_output(struct conversion *c)
 	else if (err == -EEXIST)
 		pr_err("%s: exists already. Use -f to replace it.\n", target->path);
 	else
-		return err;
+		return err ?: probe_output(target);
 	return -ECANCELED;
 }
 
@@ -213,6 +223,14 @@ static int read_input(struct conversion *c)
 	if (err) {
 		pr_err("%s: cannot be read to its end%s.\n", c->input,
 		       err == -ENOMEM ? ": out of memory" : "; it is cut short or damaged");
+		return -ECANCELED;
+	}
+
+	/* A pipe has no size to be checked, but these come before all its events. */
+	to_trace__survey(&d->t);
+	if (!d->t.nr_evsels || (d->t.tasks.has_tracepoints && !d->t.session->tevent.pevent)) {
+		pr_err("%s: is cut short, or lacks the attributes or tracing data of its events.\n",
+		       c->input);
 		return -ECANCELED;
 	}
 	return trace_dispatch__finish(d);

@@ -25,6 +25,10 @@ def packed(rings):
 
 rec.comm(1, "first")
 save_directory(rec, "plain.dir", [samples(n + 1, 3) for n in range(3)])
+del rec.features[F_DIR_FORMAT]
+rec.records = [*rec.records, *samples(1, 1)]
+rec.save("plain.data")
+del rec.records[1:]
 declare(rec)
 save_directory(rec, "z.dir", [packed(samples(n + 1, 3)) for n in range(3)])
 del rec.features[F_DIR_FORMAT]
@@ -33,7 +37,7 @@ rec.save("z.data")
 rec.save("z-pipe.data", pipe=True)
 END
 
-inputs=(plain.dir)
+inputs=(plain.dir plain.data)
 if perf check feature -q zstd; then
 	inputs+=(z.dir z.data z-pipe.data)
 fi

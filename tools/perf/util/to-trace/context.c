@@ -72,18 +72,16 @@ static int to_trace__take_block(struct trace_sink *sink, enum trace_block kind, 
 /* @t is all zeros but for its target.  It needs to_trace__exit() even on failure. */
 int to_trace__init(struct to_trace *t, const struct perf_data_convert_opts *opts)
 {
-	int err;
-
 	t->opts = opts;
 	t->sink.block = to_trace__take_block;
 	trace_tasks__init(&t->tasks);
-	err = trace_output__init(&t->output, &t->layout, &t->target, &t->tasks, opts->comp_level);
+	trace_output__init(&t->output, &t->layout, &t->target, &t->tasks, opts->comp_level);
 
 	/* Trace Compass, which reads only version 6, applies a time extend too early. */
 	if (opts->file_version == 6)
 		t->output.buffer.max_delta = TRACE_PAGE_MAX_DELTA;
 
-	return trace_symbols__init(&t->symbols) ?: err;
+	return trace_symbols__init(&t->symbols);
 }
 
 void to_trace__exit(struct to_trace *t)

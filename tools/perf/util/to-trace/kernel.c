@@ -231,8 +231,30 @@ int trace_kernel__load(struct trace_kernel *kernel, struct machine *machine)
 	else
 		err = load_any(kernel, machine);
 
-	if (!err)
-		trace_kmaps__bound(&kernel->maps, &kernel->table);
+	if (err)
+		return err;
+
+	kernel->text[0] = kernel->maps.ref;
+	if (!kernel->maps.ref)
+		trace_kallsyms__address(&kernel->table, "_text", &kernel->text[0]);
+	trace_kallsyms__address(&kernel->table, "_stext", &kernel->text[1]);
+	trace_kmaps__bound(&kernel->maps, &kernel->table);
+	return 0;
+}
+
+/* For an MMAP record in kernel mode.  With --tail-synthesize, those come after the samples. */
+int trace_kernel__add_map(struct trace_kernel *kernel, const char *filename, u64 start, u64 len,
+			  u64 pgoff)
+{
+	int err = trace_kmaps__add(&kernel->maps, filename, start, len, pgoff);
+	u64 ref = kernel->maps.ref;
+
+	if (!kernel->table.nr) {
+		kernel->tried = false;
+	} else if (!err && ref && ref != kernel->text[0] && ref != kernel->text[1]) {
+		pr_err("The recording tells where its kernel was too late to move symbols there. Use the kallsyms of the same boot, or none.\n");
+		return -ECANCELED;
+	}
 	return err;
 }
 

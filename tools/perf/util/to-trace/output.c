@@ -18,12 +18,12 @@
 #include "output.h"
 #include "tasks.h"
 
-int trace_output__init(struct trace_output *out, const struct trace_layout *layout,
-		       const struct trace_target *target, const struct trace_tasks *tasks,
-		       int level)
+void trace_output__init(struct trace_output *out, const struct trace_layout *layout,
+			const struct trace_target *target, const struct trace_tasks *tasks,
+			int level)
 {
 	*out = (struct trace_output) { .target = target, .tasks = tasks, .first = TRACE_NO_TIME };
-	return trace_buffer__init(&out->buffer, layout, target, level);
+	trace_buffer__init(&out->buffer, layout, target, level);
 }
 
 static void close_backlog(FILE **backlog)

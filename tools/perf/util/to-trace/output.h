@@ -73,9 +73,9 @@ struct trace_output {
 	u64				nr_stacks;
 };
 
-int trace_output__init(struct trace_output *out, const struct trace_layout *layout,
-		       const struct trace_target *target, const struct trace_tasks *tasks,
-		       int level);
+void trace_output__init(struct trace_output *out, const struct trace_layout *layout,
+			const struct trace_target *target, const struct trace_tasks *tasks,
+			int level);
 int trace_output__put(struct trace_output *out, const struct trace_item *item, const void *data);
 int trace_output__drain(struct trace_output *out, bool keep_untimed);
 void trace_output__exit(struct trace_output *out);

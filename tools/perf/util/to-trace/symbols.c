@@ -66,12 +66,9 @@ static int process_kernel_mmap(struct trace_symbols *syms, union perf_event *eve
 	const char *filename = event->header.type == PERF_RECORD_MMAP ? event->mmap.filename :
 									event->mmap2.filename;
 
-	/* With --tail-synthesize, this is what a search for symbols was missing. */
-	if (!syms->kernel.table.nr)
-		syms->kernel.tried = false;
 	syms->generation[KERNEL_MAPS]++;
-	return trace_kmaps__add(&syms->kernel.maps, filename, event->mmap.start, event->mmap.len,
-				event->mmap.pgoff);
+	return trace_kernel__add_map(&syms->kernel, filename, event->mmap.start, event->mmap.len,
+				     event->mmap.pgoff);
 }
 
 /* Follow a record of the host that may change what an address means. */
@@ -96,6 +93,10 @@ int trace_symbols__process(struct trace_symbols *syms, union perf_event *event,
 		err = process_kernel_mmap(syms, event);
 		return err ?: machine__process_event(syms->machine, event, sample) ? -ENOMEM : 0;
 	case PERF_RECORD_COMM:
+		/* A thread would keep every name that it ever had. */
+		if (!(event->header.misc & PERF_RECORD_MISC_COMM_EXEC))
+			return 0;
+		break;
 	case PERF_RECORD_FORK:
 	case PERF_RECORD_EXIT:
 		break;

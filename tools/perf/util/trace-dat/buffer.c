@@ -6,11 +6,11 @@
 #include "buffer.h"
 
 /* @layout need not be filled in before the first record. */
-int trace_buffer__init(struct trace_buffer *buffer, const struct trace_layout *layout,
-		       const struct trace_target *target, int level)
+void trace_buffer__init(struct trace_buffer *buffer, const struct trace_layout *layout,
+			const struct trace_target *target, int level)
 {
 	*buffer = (struct trace_buffer) { .max_delta = ~0ULL };
-	return trace_spool__init(&buffer->spool, layout, target, level);
+	trace_spool__init(&buffer->spool, layout, target, level);
 }
 
 static struct trace_cpu *trace_buffer__new_cpu(struct trace_buffer *buffer, u32 nr)

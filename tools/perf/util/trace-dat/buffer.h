@@ -54,8 +54,8 @@ struct trace_buffer {
 	u32			nr_cpus;
 };
 
-int trace_buffer__init(struct trace_buffer *buffer, const struct trace_layout *layout,
-		       const struct trace_target *target, int level);
+void trace_buffer__init(struct trace_buffer *buffer, const struct trace_layout *layout,
+			const struct trace_target *target, int level);
 int trace_buffer__add(struct trace_buffer *buffer, u16 nr, enum trace_lane_id lane_id,
 		      u64 time, const void *payload, u32 size);
 int trace_buffer__lose(struct trace_buffer *buffer, u16 nr, enum trace_lane_id lane_id, u64 count);

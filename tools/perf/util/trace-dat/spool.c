@@ -28,20 +28,25 @@ static u64 extent_start(u32 nr)
 	return extent_size(nr) - CHUNK_SIZE;
 }
 
-int trace_spool__init(struct trace_spool *spool, const struct trace_layout *layout,
-		      const struct trace_target *target, int level)
+void trace_spool__init(struct trace_spool *spool, const struct trace_layout *layout,
+		       const struct trace_target *target, int level)
 {
 	*spool = (struct trace_spool) {
 		.layout		= layout,
+		.target		= target,
 		.packer.level	= level,
-		.fd		= trace_target__scratch(target),
+		.fd		= -1,
 	};
-	return min(spool->fd, 0);
 }
 
 static int trace_spool__append(struct trace_spool *spool, struct trace_stream *stream,
 			       const u8 *data, size_t size)
 {
+	if (spool->fd < 0)
+		spool->fd = trace_target__scratch(spool->target);
+	if (spool->fd < 0)
+		return spool->fd;
+
 	while (size) {
 		size_t part;
 		u64 done;

@@ -31,19 +31,21 @@ struct trace_stream {
 /**
  * struct trace_spool - Holds pages until the size of each CPU's data is known.
  * @layout: Of the pages.
+ * @target: Gives the scratch file.
  * @packer: Compresses each chunk, if it has a level.
- * @fd: A scratch file, shared by all streams.
+ * @fd: A scratch file, shared by all streams; negative until one is needed.
  * @end: Where the next extent goes.
  */
 struct trace_spool {
 	const struct trace_layout *layout;
+	const struct trace_target *target;
 	struct trace_packer	packer;
 	int			fd;
 	u64			end;
 };
 
-int trace_spool__init(struct trace_spool *spool, const struct trace_layout *layout,
-		      const struct trace_target *target, int level);
+void trace_spool__init(struct trace_spool *spool, const struct trace_layout *layout,
+		       const struct trace_target *target, int level);
 int trace_spool__next_page(struct trace_spool *spool, struct trace_stream *stream, void **page);
 int trace_spool__flush(struct trace_spool *spool, struct trace_stream *stream);
 void trace_spool__copy(const struct trace_spool *spool, const struct trace_stream *stream,
