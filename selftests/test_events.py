@@ -300,6 +300,8 @@ class Switches(Case):
         self.assertEqual(self.switches(rec),
                          [(1, 0, "swapper/0", "0", "five", "5"), (10, 5, "p", "2", "n", "6"),
                           (20, 6, "p", "2", "n", "99"), (22, 0, "swapper/0", "0", "five", "5")])
+        # A switch that the filter hides is not one that the tracepoint lacks.
+        self.assertEqual([switch[0] for switch in self.switches(rec, "--pid", 6)], [20])
 
 
 class Records(Case):

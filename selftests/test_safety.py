@@ -238,6 +238,14 @@ class Limits(Case):
             rec.sample(event, event.ids[0])
         self.refused("types of event", rec, **self.capped(256))
 
+    def test_huge_zstd_window(self):
+        rec = b.Recording()
+        rec.event()
+        # A frame that asks for 2 GiB
+        rec.add(81, bytes.fromhex("28b52ffd 00 a8 400000") + rec.frame(b.FINISHED_ROUND))
+        rec.features[27] = rec.pack("5I", 0, 1, 1, 1, 528384)
+        self.refused("too much memory", rec, **self.capped(64))
+
     def test_small_file_that_unpacks_to_gigabytes(self):
         rec = b.Recording()
         event = rec.tracepoint()

@@ -77,6 +77,8 @@ static int convert_sample(struct trace_dispatch *d, union perf_event *event,
 	}
 
 	err = payload ? trace_tracepoint__check(t, sample) : 0;
+	if (!err && payload && t->has_switches)
+		err = trace_sched__see_tracepoint(&d->sched, t, sample, &where);
 	if (err)
 		return err;
 
@@ -90,8 +92,6 @@ static int convert_sample(struct trace_dispatch *d, union perf_event *event,
 	if (payload) {
 		where.size = sample->raw_size;
 		err = trace_output__put(&t->output, &where, payload);
-		if (!err && t->has_switches)
-			err = trace_sched__see_tracepoint(&d->sched, t, sample, &where);
 	} else {
 		err = trace_samples__write(&d->samples, t, sample, sampler, &where);
 	}

@@ -76,7 +76,7 @@ static int trace_sched__start(struct trace_sched *sched, struct to_trace *t)
 	return -ECANCELED;
 }
 
-/* For each tracepoint that is written, in a recording that has switch records too */
+/* For each tracepoint, filtered out or not, in a recording that has switch records too */
 int trace_sched__see_tracepoint(struct trace_sched *sched, struct to_trace *t,
 				const struct perf_sample *sample, const struct trace_item *where)
 {
