@@ -37,15 +37,15 @@ size() { stat -c %s "$1"; }
 samples() { "$perf" report --stats -i "$1" | awk '$1 == "SAMPLE" && !n { n = $3 } END { print n }'; }
 row() { printf '%-52s %10s %10s\n' "$@"; }
 
-# report PERF FILE: CPU seconds and peak anonymous MB
-report() { "$TOP/scripts/measure.py" "$1" report --stdio --sort comm -i "$2"; }
+report=(report --stdio --sort comm -i)
 
 # record PERF CALLS OPTION...: the recorder's own CPU nanoseconds, and bytes, for
-# each sample.  The workload reads the clock of its parent.
+# each sample.  The workload reads the clock of its parent.  Its addresses are fixed,
+# since they decide how well stack dumps compress.
 record() {
 	rm -f record.data
 	# shellcheck disable=SC2016 # for the inner shell
-	"$1" record -q -N -z "${event[@]}" "${@:3}" -o record.data -- sh -c \
+	"$1" record -q -N -z "${event[@]}" "${@:3}" -o record.data -- setarch -R sh -c \
 		'cat /proc/$PPID/schedstat; ./calls $0; sleep 0.1; cat /proc/$PPID/schedstat' "$2" >clock
 	awk -v n="$(samples record.data)" -v size="$(size record.data)" \
 		'NR == 1 { start = $1 } NR == 2 { printf "%.0f %.2f\n", ($1 - start) / n, size / n }' clock
@@ -58,9 +58,11 @@ median() { cut -d' ' -f"$1" "$2" | sort -n | sed -n 3p; }
 "$perf" record -q -N -z "${event[@]}" -o long.data ./calls $((calls * 10))
 "$perf" inject --decompress -i short.data -o plain.data
 
-base_plain=$(report "$base" plain.data) base_short=$(report "$base" short.data)
-our_plain=$(report "$perf" plain.data) our_short=$(report "$perf" short.data)
-our_long=$(RUNS=1 report "$perf" long.data)
+RUNS=${RUNS:-7} "$TOP/scripts/measure.py" \
+	"$base" "${report[@]}" plain.data :: "$base" "${report[@]}" short.data :: \
+	"$perf" "${report[@]}" plain.data :: "$perf" "${report[@]}" short.data >results
+{ read -r base_plain; read -r base_short; read -r our_plain; read -r our_short; } <results
+our_long=$(RUNS=1 "$TOP/scripts/measure.py" "$perf" "${report[@]}" long.data)
 
 echo "$(samples short.data) samples: $(size plain.data) bytes plain, $(size short.data) compressed"
 row "perf report --stdio --sort comm" base series

@@ -9,7 +9,7 @@ mkdir -p "$BUILD/bench"
 work=$(mktemp -d "$BUILD/bench/convert.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export HOME=$work DEBUGINFOD_URLS='' RUNS=${RUNS:-5}
+export HOME=$work DEBUGINFOD_URLS='' RUNS=${RUNS:-9}
 
 # record NAME LOOPS OPTION...
 record() {
@@ -20,44 +20,55 @@ record() {
 		"$("$perf" report --stats -i "$1" | awk '$1 == "SAMPLE" && !n { n = $3 } END { print n }')"
 }
 
-# row TITLE GOAL COMMAND...: with "-" as the goal, the unit for the rows that follow
+# row TITLE GOAL COMMAND...: add to the next table
+titles=() goals=() commands=()
 row() {
-	local result
-
-	result=$("$TOP/scripts/measure.py" "${@:3}")
-	cpu=${result% *}
-	[ "$2" != - ] || unit=$cpu
-	awk -v cpu="$cpu" -v unit="$unit" -v title="$1" -v goal="${2#-}" -v mb="${result#* }" \
-		'BEGIN { printf "  %-36s %8.3f %7.2f %7s %8.1f\n", title, cpu, cpu / unit, goal, mb }'
+	titles+=("$1") goals+=("$2") commands+=("${@:3}" ::)
 }
 
-convert() { row "$1" "$2" "$perf" data convert -f --to-trace trace.dat -i "${@:3}"; }
+# Measure the rows.  The first is the unit.
+table() {
+	"$TOP/scripts/measure.py" "${commands[@]}" |
+		paste <(printf '%s\n' "${titles[@]}") <(printf '%s\n' "${goals[@]}") - | awk -F'\t' '{
+			split($3, result, " ")
+			if (NR == 1)
+				unit = result[1]
+			printf "  %-36s %8.3f %7.2f %7s %8.1f\n", $1, result[1], result[1] / unit, $2, result[2]
+		}'
+	titles=() goals=() commands=()
+}
+
+convert() { row "$1" "$2" "$perf" data convert -f --to-trace "trace${#titles[@]}.dat" -i "${@:3}"; }
 
 printf '  %-36s %8s %7s %7s %8s\n' "" "CPU s" ratio "at most" "anon MB"
 
 record tracepoints "$loops"
-row "base: report --stats" - "$base" report --stats -i tracepoints
-row "cp" "" cp tracepoints copy
-convert "--to-trace" 2.5 tracepoints
-plain=$cpu
 "$perf" inject -z -i tracepoints -o compressed
-convert "--to-trace, input compressed" "" compressed
 "$perf" inject -i tracepoints -o - >pipe
+sync
+row "base: report --stats" "" "$base" report --stats -i tracepoints
+convert "--to-trace" 2.5 tracepoints
+convert "--to-trace, input compressed" "" compressed
 convert "--to-trace, input a saved pipe" "" pipe
-unit=$plain
-convert "--to-trace -z, against --to-trace" 2 tracepoints -z
-rm copy compressed pipe tracepoints
+table
+convert "--to-trace" "" tracepoints
+convert "--to-trace -z" 2 tracepoints -z
+table
+rm ./*.dat compressed pipe tracepoints
 
 record threads "$loops" --threads
-row "base: report --stats" - "$base" report --stats -i threads
+row "base: report --stats" "" "$base" report --stats -i threads
 convert "--to-trace" "" threads
+table
 rm -r threads
 
 record frame-pointers $((loops / 10)) -g
-RUNS=2 row "base: script" - "$base" script -i frame-pointers
+row "base: script" "" "$base" script -i frame-pointers
 convert "--to-trace" 0.33 frame-pointers
+RUNS=3 table
 
 record dwarf $((loops / 200)) --call-graph dwarf
-RUNS=2 row "base: script" - "$base" script -i dwarf
+row "base: script" "" "$base" script -i dwarf
 convert "--to-trace" 1 dwarf
+RUNS=3 table
 echo

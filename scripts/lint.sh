@@ -49,7 +49,7 @@ check_sparse() {
 			grep -F -e 'unable to open' -f <(our_files | sed 's|^tools/perf/||')) || true
 		[ -z "$found" ] || { echo "$found"; status=1; }
 	done
-	return $status
+	return "$status"
 }
 
 status=0

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""measure.py COMMAND...: print "CPU_SECONDS PEAK_ANON_MB" of a command.
+"""measure.py COMMAND... [:: COMMAND...]...: print "CPU_SECONDS PEAK_ANON_MB" for each.
 
-CPU is user plus system time, the least of $RUNS runs (default 3).  The kernel
-keeps no peak of anonymous memory alone, so RssAnon is polled every 2 ms.
+CPU is user plus system time, the least of $RUNS runs (default 3).  The commands
+take turns, so that a slow spell of the machine hits them all.  The kernel keeps
+no peak of anonymous memory alone, so RssAnon is polled every 2 ms.
 """
+import itertools
 import os
 import subprocess
 import sys
@@ -39,10 +41,14 @@ def run(command: list[str]) -> tuple[float, int]:
 
 
 def main() -> None:
-    if len(sys.argv) < 2:
+    commands = [list(words) for is_break, words in
+                itertools.groupby(sys.argv[1:], lambda word: word == "::") if not is_break]
+    if not commands:
         sys.exit(__doc__)
-    runs = [run(sys.argv[1:]) for _ in range(int(os.environ.get("RUNS", "3")))]
-    print(f"{min(cpu for cpu, _ in runs):.3f} {max(kb for _, kb in runs) / 1024:.1f}")
+    rounds = [[run(command) for command in commands]
+              for _ in range(int(os.environ.get("RUNS", "3")))]
+    for runs in zip(*rounds):
+        print(f"{min(cpu for cpu, _ in runs):.3f} {max(kb for _, kb in runs) / 1024:.1f}")
 
 
 if __name__ == "__main__":

@@ -199,7 +199,7 @@ static int open_input(struct conversion *c, const char *input)
 	session = perf_session__new(&c->data, &c->dispatch.tool);
 	if (IS_ERR(session))
 		return -ECANCELED;
-	t->session = session;
+	trace_dispatch__attach(&c->dispatch, session);
 
 	if (!perf_data__is_pipe(&c->data) && !session->header.data_size) {
 		pr_err("%s: is unfinished. Its perf record was killed, or is still running.\n",

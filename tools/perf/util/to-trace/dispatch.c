@@ -210,6 +210,23 @@ static int process_deferred(const struct perf_tool *tool, union perf_event *even
 					 trace_stacks__process_deferred(&d->stacks, t, sample));
 }
 
+/* Take plain tracepoints straight from the queue. */
+static int deliver(struct ordered_events *oe, struct ordered_event *queued)
+{
+	struct perf_session *session = container_of(oe, struct perf_session, ordered_events);
+	struct trace_dispatch *d = to_dispatch(session->tool);
+	union perf_event *event = queued->event;
+	struct evsel *evsel = NULL;
+
+	if (event->header.type == PERF_RECORD_SAMPLE)
+		evsel = evlist__event2evsel(session->evlist, event);
+	if (!evsel || !trace_tracepoint__parse(evsel, event, &d->plain))
+		return d->deliver(oe, queued);
+
+	d->plain.file_offset = queued->file_offset;
+	return process_sample(&d->tool, event, &d->plain, NULL);
+}
+
 static int process_id_index(const struct perf_tool *tool, struct perf_session *session,
 			    union perf_event *event)
 {
@@ -269,6 +286,14 @@ int trace_dispatch__init(struct trace_dispatch *d, const struct perf_data_conver
 	tool->build_id			= perf_event__process_build_id;
 	tool->id_index			= process_id_index;
 	return err;
+}
+
+/* @session was made with @d->tool. */
+void trace_dispatch__attach(struct trace_dispatch *d, struct perf_session *session)
+{
+	d->t.session = session;
+	d->deliver = session->ordered_events.deliver;
+	session->ordered_events.deliver = deliver;
 }
 
 /* After the last record: complete the trace's records and its metadata. */

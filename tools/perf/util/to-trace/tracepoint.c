@@ -4,12 +4,46 @@
 #include <inttypes.h>
 #include <event-parse.h>
 #include "util/debug.h"
+#include "util/event.h"
 #include "util/evsel.h"
 #include "util/sample.h"
 #include "util/session.h"
 #include "class.h"
 #include "context.h"
 #include "tracepoint.h"
+
+/* What perf record asks of a tracepoint by default, and what may come with it */
+#define PLAIN_NEEDS	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_RAW)
+#define PLAIN_ALLOWS	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_ID | \
+			 PERF_SAMPLE_PERIOD)
+
+/*
+ * Fill in the few fields of @sample that a plain tracepoint needs.  The general
+ * way takes a quarter of a conversion's time.  Returns false for anything else,
+ * and for anything wrong, which is then left to evsel__parse_sample().
+ */
+bool trace_tracepoint__parse(struct evsel *evsel, union perf_event *event,
+			     struct perf_sample *sample)
+{
+	u64 type = evsel->core.attr.sample_type;
+	size_t raw_start = sizeof(event->header) + evsel->sample_size + sizeof(u32);
+	const __u64 *array = event->sample.array;
+
+	if (evsel->core.attr.type != PERF_TYPE_TRACEPOINT || evsel->needs_swap ||
+	    (type & ~(u64)PLAIN_ALLOWS) != PLAIN_NEEDS || event->header.size < raw_start)
+		return false;
+
+	array += !!(type & PERF_SAMPLE_IDENTIFIER) + !!(type & PERF_SAMPLE_IP);
+	sample->pid = ((const u32 *)array)[0];
+	sample->tid = ((const u32 *)array)[1];
+	sample->time = array[1];
+	sample->cpu = *(const u32 *)&array[type & PERF_SAMPLE_ID ? 3 : 2];
+
+	sample->evsel = evsel;
+	sample->raw_data = (void *)event + raw_start;
+	sample->raw_size = ((const u32 *)sample->raw_data)[-1];
+	return sample->cpu < MAX_NR_CPUS && sample->raw_size <= event->header.size - raw_start;
+}
 
 /* Not evsel__tp_format(), which falls back on the formats of this machine */
 static int find_format(struct to_trace *t, struct evsel *evsel)
