@@ -195,7 +195,8 @@ static int check_frames(struct trace_symtab *tab, struct frame *frames, struct t
 		TEST_ASSERT_VAL("name", !strcmp(tep_find_function(tep, addr) ?: TRACE_UNKNOWN,
 						frames[i].name));
 		TEST_ASSERT_VAL("width", !tab->narrow || addr <= UINT_MAX);
-		TEST_ASSERT_VAL("unmapped", addr == frames[i].addr || addr - CODE_START >= CODE_SIZE);
+		TEST_ASSERT_VAL("unmapped",
+				addr == frames[i].addr || addr - CODE_START >= CODE_SIZE);
 	}
 	return TEST_OK;
 }

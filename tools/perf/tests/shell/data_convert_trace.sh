@@ -11,7 +11,8 @@ need_record --sample-cpu -e cpu-clock:u
 
 # Both listings have the tid, CPU and time of each sample.
 from_perf() {
-	perf script -G --ns -F tid,cpu,time -i "$1" | tr -d '[]:' | awk '{ print $1, $2, $3 }' | sort
+	perf script -G --ns -F tid,cpu,time -i "$1" | tr -d '[]:' |
+		awk '{ print $1, $2, $3 }' | sort
 }
 
 from_trace() {

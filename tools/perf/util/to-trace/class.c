@@ -253,7 +253,8 @@ int trace_class__emit(const struct trace_class *class, struct to_trace *t,
 			if (type == TRACE_FIELD__STRING || type == TRACE_FIELD__BYTES) {
 				if (item.size + min_t(u64, num, MAX_DYNAMIC) >= t->layout.page_size)
 					return -EMSGSIZE;
-				num = put_dynamic(t, &item, type == TRACE_FIELD__STRING, &values[i]);
+				num = put_dynamic(t, &item, type == TRACE_FIELD__STRING,
+						  &values[i]);
 			}
 			trace_layout__put(&t->layout, payload + offset, num, size);
 		}

@@ -82,7 +82,8 @@ static int convert_sample(struct trace_dispatch *d, union perf_event *event,
 	if (err)
 		return err;
 
-	if (!to_trace__wants_place(t, &where) || !to_trace__wants_task(t, sample->pid, sample->tid)) {
+	if (!to_trace__wants_place(t, &where) ||
+	    !to_trace__wants_task(t, sample->pid, sample->tid)) {
 		t->counts[TO_TRACE__FILTERED]++;
 		return 0;
 	}
@@ -306,7 +307,7 @@ int trace_dispatch__finish(struct trace_dispatch *d)
 	if (err)
 		return err;
 
-	keep_untimed = !t->filter.nr_ranges || trace_filter__wants_time(&t->filter, t->output.first);
+	keep_untimed = trace_filter__wants_time(&t->filter, t->output.first);
 	if (!keep_untimed) {
 		t->counts[TO_TRACE__FILTERED] += t->output.nr_untimed;
 		t->counts[TO_TRACE__NO_TIME] = 0;

@@ -21,7 +21,9 @@ static u32 trace_kallsyms__add_string(struct trace_kallsyms *table, const char *
 int trace_kallsyms__add(struct trace_kallsyms *table, u64 start, u64 size, char type,
 			const char *name, const char *module)
 {
-	struct trace_ksym sym = { .start = start, .size = min_t(u64, size, UINT_MAX), .type = type };
+	struct trace_ksym sym = {
+		.start = start, .size = min_t(u64, size, UINT_MAX), .type = type,
+	};
 
 	if (table->nr == table->alloc) {
 		size_t alloc = 2 * table->alloc ?: 1024;

@@ -49,7 +49,7 @@ static int trace_kmaps__add_module(struct trace_kmaps *maps, const char *filenam
 /* Take note of an MMAP record in kernel mode. */
 int trace_kmaps__add(struct trace_kmaps *maps, const char *filename, u64 start, u64 len, u64 pgoff)
 {
-	struct trace_kmap map = { .start = start, .end = start + len < start ? ~0ULL : start + len };
+	struct trace_kmap map = { .start = start, .end = start + min(len, ~start) };
 
 	if (strstarts(filename, DSO__NAME_KALLSYMS)) {
 		map.name = strdup(filename + strlen(DSO__NAME_KALLSYMS));
@@ -230,7 +230,8 @@ void trace_kmaps__bound(const struct trace_kmaps *maps, struct trace_kallsyms *t
 		u64 gap = next ? next->start - sym->start : ~0ULL - sym->start;
 		u64 size = sym->size;
 
-		if (!size && !sym->module && is_end_mark(trace_kallsyms__string(table, sym->name))) {
+		if (!size && !sym->module &&
+		    is_end_mark(trace_kallsyms__string(table, sym->name))) {
 			size = 1;
 		} else if (!size && next && next->module == sym->module &&
 			   gap < (sym->module ? MIN_PAGE : MAX_IMAGE)) {

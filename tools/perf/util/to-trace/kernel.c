@@ -85,7 +85,8 @@ static void mark_stale_modules(struct trace_kernel *kernel, struct machine *mach
 		scnprintf(notes, sizeof(notes), "/sys/module/%s/notes/.note.gnu.build-id",
 			  module->name);
 		module->stale = map && map != machine__kernel_map(machine) &&
-				dso__has_build_id(map__dso(map)) && !is_running(map__dso(map), notes);
+				dso__has_build_id(map__dso(map)) &&
+				!is_running(map__dso(map), notes);
 		map__put(map);
 	}
 }

@@ -23,7 +23,9 @@ static const struct trace_field tail_fields[] = {
 static int trace_loss__mark(struct trace_loss *loss, struct to_trace *t, u16 cpu, u64 time,
 			    u64 count)
 {
-	struct trace_item item = { .kind = TRACE_ITEM__LOSS, .cpu = cpu, .time = time, .arg = count };
+	struct trace_item item = {
+		.kind = TRACE_ITEM__LOSS, .cpu = cpu, .time = time, .arg = count,
+	};
 
 	if (!count || !to_trace__wants_place(t, &item))
 		return 0;

@@ -195,7 +195,8 @@ static int switch_in(struct trace_sched *sched, struct to_trace *t, const union 
 		t->counts[TO_TRACE__FILTERED]++;
 		return 0;
 	}
-	return trace_sched__write(sched, t, where, prev, next, prev ? STATE_SLEEPING : STATE_RUNNING);
+	return trace_sched__write(sched, t, where, prev, next,
+				  prev ? STATE_SLEEPING : STATE_RUNNING);
 }
 
 /* For SWITCH and SWITCH_CPU_WIDE */

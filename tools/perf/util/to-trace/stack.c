@@ -48,8 +48,8 @@ static int trace_stacks__start(struct trace_stacks *stacks, struct to_trace *t)
 	if (err)
 		return err;
 
-	stacks->fit = (trace_page__max_payload(&t->layout) - stacks->class.fields[F_CALLER].offset) /
-		      t->layout.long_size;
+	stacks->fit = (trace_page__max_payload(&t->layout) -
+		       stacks->class.fields[F_CALLER].offset) / t->layout.long_size;
 	stacks->max = min(stacks->fit, t->opts->max_stack);
 	stacks->data = calloc(1 + stacks->max + 1, sizeof(u64));
 	stacks->merged = calloc(stacks->max + 1, sizeof(u64));
@@ -184,7 +184,9 @@ static int add_resolved(struct trace_stacks *stacks, struct to_trace *t, struct 
 int trace_stacks__write(struct trace_stacks *stacks, struct to_trace *t, struct perf_sample *sample,
 			struct evsel *sampler, const struct trace_item *where, const u8 *payload)
 {
-	struct trace_item item = { .kind = TRACE_ITEM__STACK, .time = where->time, .cpu = where->cpu };
+	struct trace_item item = {
+		.kind = TRACE_ITEM__STACK, .time = where->time, .cpu = where->cpu,
+	};
 	bool resolve = needs_resolving(sample, sampler);
 	int err = trace_stacks__start(stacks, t);
 	u8 *common = (u8 *)stacks->data;
@@ -246,8 +248,8 @@ ssize_t trace_stacks__encode(struct trace_stacks *stacks, struct to_trace *t,
 	u8 *record = stacks->record;
 
 	if (item->arg) {
-		ssize_t more = trace_deferred__get(&stacks->deferred, item->arg, stacks->merged + nr,
-						   stacks->max + 1 - nr);
+		ssize_t more = trace_deferred__get(&stacks->deferred, item->arg,
+						   stacks->merged + nr, stacks->max + 1 - nr);
 
 		if (more < 0)
 			return more;

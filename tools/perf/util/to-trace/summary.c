@@ -10,7 +10,7 @@
 #include "context.h"
 #include "summary.h"
 
-static void __printf(1, 2) say(const char *fmt, ...)
+static void __printf(1, 2) pr_notice(const char *fmt, ...)
 {
 	va_list args;
 
@@ -24,7 +24,7 @@ static void __printf(1, 2) say(const char *fmt, ...)
 static void say_count(const char *before, u64 count, const char *after)
 {
 	if (count)
-		say("%s%" PRIu64 " %s", before, count, after);
+		pr_notice("%s%" PRIu64 " %s", before, count, after);
 }
 
 static void print_totals(const struct to_trace *t, const char *input)
@@ -40,9 +40,9 @@ static void print_totals(const struct to_trace *t, const char *input)
 			cpus++;
 		}
 	}
-	say("Converted '%s' into trace.dat data '%s'", input, t->target.path);
-	say("Converted and wrote %.3f MB (%" PRIu64 " events, %u CPUs, %" PRIu64 " lost)",
-	    t->target.size / 1024.0 / 1024.0, events, cpus, lost);
+	pr_notice("Converted '%s' into trace.dat data '%s'", input, t->target.path);
+	pr_notice("Converted and wrote %.3f MB (%" PRIu64 " events, %u CPUs, %" PRIu64 " lost)",
+		  t->target.size / 1024.0 / 1024.0, events, cpus, lost);
 	say_count("", t->output.nr_stacks, "of the events are call stacks");
 }
 
@@ -66,7 +66,7 @@ static void print_left_out(const struct to_trace *t)
 	say_count("Left out the user frames of ", t->counts[TO_TRACE__NO_UNWINDER],
 		  "stacks, as this perf was built without libdw");
 	say_count("Cut short ", t->counts[TO_TRACE__CUT_STACKS], "stacks that do not fit a page");
-	say_count("Cut short ", t->counts[TO_TRACE__CUT_FIELDS], "strings that do not fit their field");
+	say_count("Cut short ", t->counts[TO_TRACE__CUT_FIELDS], "strings that are too long");
 }
 
 static void print_notices(const struct to_trace *t)
@@ -78,7 +78,7 @@ static void print_notices(const struct to_trace *t)
 	say_count("", t->counts[TO_TRACE__NO_CPU],
 		  "samples have no CPU number and are on CPU 0; record with --sample-cpu");
 	if (t->output.first == TRACE_NO_TIME && t->output.last)
-		say("The recording has no times: events are in file order, 1 us apart; record with -T");
+		pr_notice("The recording has no times: events are in file order, 1 us apart; record with -T");
 	else
 		say_count("", t->counts[TO_TRACE__NO_TIME],
 			  "samples have no time, and are at the start");
@@ -87,9 +87,9 @@ static void print_notices(const struct to_trace *t)
 
 	if (syms->kernel.tried && !syms->kernel.table.nr &&
 	    (to_trace__needs_kernel(t) || syms->kernel_samples))
-		say("No symbols of the recorded kernel were found; supply them with --kallsyms or --vmlinux");
+		pr_notice("No symbols of the recorded kernel were found; supply them with --kallsyms or --vmlinux");
 	if (syms->untrusted)
-		say("Files without a build id may differ from the recorded ones, and were not used; name their root with --symfs");
+		pr_notice("Files without a build id may differ from the recorded ones, and were not used; name their root with --symfs");
 }
 
 void to_trace__print_summary(const struct to_trace *t, const char *input)

@@ -55,7 +55,7 @@ static int find_format(struct to_trace *t, struct evsel *evsel)
 	if (evsel->tp_format)
 		return 0;
 
-	pr_err("The recording has samples of tracepoint %" PRIu64 ", but no format for it in its tracing data.\n",
+	pr_err("The tracing data lacks the format of tracepoint %" PRIu64 ", which has samples.\n",
 	       (u64)evsel->core.attr.config);
 	return -ECANCELED;
 }
@@ -74,12 +74,12 @@ int trace_tracepoint__check(struct to_trace *t, const struct perf_sample *sample
 	/* Readers go by the type in the payload, and would show it as another event. */
 	if (sample->raw_size < TRACE_COMMON_SIZE ||
 	    trace_layout__get(&t->layout, payload, sizeof(u16)) != evsel->core.attr.config) {
-		pr_err("The sample at offset %#" PRIx64 " is damaged: its payload is not one of %s.\n",
+		pr_err("The sample at %#" PRIx64 " is damaged: its payload is not one of %s.\n",
 		       sample->file_offset, evsel__name(evsel));
 		return -ECANCELED;
 	}
 	if (sample->raw_size > trace_page__max_payload(&t->layout)) {
-		pr_err("The sample at offset %#" PRIx64 " has a payload of %u bytes; the limit is %u.\n",
+		pr_err("The sample at %#" PRIx64 " has a payload of %u bytes; the limit is %u.\n",
 		       sample->file_offset, sample->raw_size, trace_page__max_payload(&t->layout));
 		return -ECANCELED;
 	}
