@@ -10,7 +10,9 @@ pages=(data inject record report)
 targets=("${pages[@]/#/$BUILD/man/perf-}")
 
 mkdir -p "$BUILD/man"
-env -u MAKEFLAGS make -s -C "$TREE/tools/perf/Documentation" OUTPUT="$BUILD/man/" \
+# Debian's asciidoc runs the first python3 in PATH, which has to be its own.
+PATH=$(dirname "$(command -v asciidoc)"):$PATH \
+	env -u MAKEFLAGS make -s -C "$TREE/tools/perf/Documentation" OUTPUT="$BUILD/man/" \
 	"${targets[@]/%/.1}" >"$BUILD/man/build.log" 2>&1 ||
 	die "the man pages did not build; see build/man/build.log"
 
