@@ -124,14 +124,14 @@ class Recordings(Case):
         if data.name.startswith("killed"):
             self.refused("unfinished", data)
             return
-        script = run(*PERF, "script", "-f", "-G", "-F", "tid", "-i", data)
+        script = run(*PERF, "script", "-f", "-G", "--no-itrace", "-F", "tid", "-i", data)
         if script.returncode:
             self.refused("tracing data", data, "-f")
             return
         for options in VARIANTS.values():
             events = self.events(data, "--all", *options)
             switches = len(re.findall("^ *sched:sched_switch", output(
-                *PERF, "script", "-f", "-G", "-F", "event", "-i", data), re.M))
+                *PERF, "script", "-f", "-G", "--no-itrace", "-F", "event", "-i", data), re.M))
             samples = [event for event in events
                        if not event.name.startswith("perf_") and event.name != "sched_switch"]
             self.assertEqual(len(samples) + switches, len(script.stdout.split()))
